@@ -18,7 +18,6 @@ TYPES = {
     ".css": "text/css",
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
-    ".wasm": "application/wasm",
 }
 
 

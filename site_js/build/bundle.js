@@ -31,7 +31,7 @@ const textFontsInside = {
 rmSync(page.outdir, { recursive: true, force: true });
 const results = await Promise.all([
   build({ ...page, entryPoints: ["site_js/page/main.ts"], splitting: true }),
-  build({ ...page, entryPoints: ["site_js/python/worker.ts"] }),
+  build({ ...page, entryPoints: ["site_js/python/worker.ts", "site_js/python/download.ts"] }),
   build({ ...page, entryPoints: ["site_js/page/material.ts"], format: "iife" }),
   build({
     ...page,
@@ -47,7 +47,7 @@ const results = await Promise.all([
   }),
   build({
     ...common,
-    entryPoints: ["compile", "precompile", "run", "draw", "typeset", "pytest"].map(
+    entryPoints: ["compile", "snapshot", "precompile", "run", "draw", "typeset", "pytest"].map(
       (n) => `site_js/build/${n}.ts`,
     ),
     platform: "node",

@@ -1,11 +1,12 @@
 /** Each build script reads a JSON job on standard input and writes a JSON answer. */
 import { readFileSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { devNull } from "node:os";
 import { resolve } from "node:path";
 import { json } from "node:stream/consumers";
-import { gunzipSync } from "node:zlib";
 import type { PyodideAPI } from "pyodide";
-import { startPython } from "../python/boot";
+import { ZSTDDecoder } from "zstddec";
+import { scripts, startPython } from "../python/boot";
+import type { Interpreter } from "../python/image";
 import type { Runtime } from "../python/protocol";
 
 export async function answer<Job>(work: (job: Job) => unknown): Promise<void> {
@@ -24,13 +25,20 @@ export interface PythonJob {
   python: Runtime;
 }
 
+/** Pyodide, with its scripts from the runtime's `folder` and no standard library of its own. */
+export function interpreter(folder: string): Promise<Interpreter> {
+  return scripts(`${resolve(folder)}/`, { indexURL: "node_modules/pyodide", stdLibURL: devNull });
+}
+
 /** The very interpreter that readers get. */
-export function readersPython({ folder, python }: PythonJob): Promise<PyodideAPI> {
-  const base = `${resolve(folder)}/`;
+export async function readersPython({ folder, python }: PythonJob): Promise<PyodideAPI> {
+  const read = (path: string) => new Uint8Array(readFileSync(resolve(folder, path)));
+  const decoder = new ZSTDDecoder();
+  await decoder.init();
   return startPython(python, {
-    folder: `${base}${python.folder}/`,
-    pack: async (file) => gunzipSync(await readFile(base + file.path)),
-    now: (path) => (URL.canParse(path) ? undefined : new Uint8Array(readFileSync(base + path))),
+    interpreter: await interpreter(resolve(folder, python.folder)),
+    pack: async (name) => decoder.decode(read(python.packs[name].path)),
+    now: (path) => (URL.canParse(path) ? undefined : read(path)),
   });
 }
 

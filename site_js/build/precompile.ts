@@ -1,6 +1,6 @@
 /** Adds each module's bytecode to source.zip, where Python looks for it and trusts it unchecked. */
 import { loadPyodide } from "pyodide";
-import { LIBRARY } from "../python/boot";
+import { LIBRARY } from "../python/image";
 import { answer, mount } from "./job";
 
 await answer(async ({ folder }: { folder: string }) => {

@@ -1,33 +1,31 @@
-/** Starts Pyodide and the kernel. The reader's worker and the build both use this. */
-import { unzipSync } from "fflate";
-import type { Lockfile, PyodideAPI, PyodideConfig } from "pyodide";
+/** Starts Python and the kernel. The reader's worker and the build both use this. */
+import { strFromU8, unzipSync } from "fflate";
+import type { PyodideAPI, PyodideConfig } from "pyodide";
 import type { PyBuffer } from "pyodide/ffi";
-import type { Answer, KernelEvent, Runtime, RuntimeFile, ToWorker } from "./protocol";
+import { type Interpreter, LIBRARY, restoreImage, write } from "./image";
+import type { Answer, KernelEvent, Runtime, ToWorker } from "./protocol";
 
 /** Answers one request. It throws only if the interpreter itself has died. */
 export type Kernel = (message: ToWorker, hear: (event: KernelEvent) => void) => Answer<unknown>;
 
 /** How the runtime's files are got, in a worker or under Node. */
 export interface Source {
-  /** The Pyodide folder: a URL, or a path under Node. It ends in a slash. */
-  folder: string;
-  /** One of the runtime's packs, inflated. */
-  pack(file: RuntimeFile): Promise<Uint8Array>;
+  interpreter: Interpreter;
+  /** One of the runtime's packs, decompressed. */
+  pack(name: "libraries" | "kernel" | "image"): Promise<Uint8Array>;
   /** A file that an import is waiting for. Nothing if that fails. */
   now(path: string): Uint8Array | undefined;
 }
 
-export const LIBRARY = "/lib/python3.14";
-
 const START = `
-import numpy.random, gc
+import sys
+sys.path_importer_cache.clear()  # The folders have changed since the image was taken.
 from pyodide.ffi import to_js
-from rlpress.kernel import deferred, handle
-gc.freeze()
-gc.enable()
+from rlpress.kernel import deferred, handle, waking
 
 def start(now, unzip):
     deferred.install("${LIBRARY}", lambda name: (got := now(name)) and got.to_bytes(), unzip)
+    waking.wake()
 
 def call(request, send, checkpoint=None):
     return to_js(handle(request, checkpoint and checkpoint.to_bytes(), send))
@@ -35,31 +33,25 @@ def call(request, send, checkpoint=None):
 start
 `;
 
-/** Pyodide with numpy and the kernel imported. Python starts while numpy is still arriving. */
-export async function startPython(runtime: Runtime, source: Source): Promise<PyodideAPI> {
+/** Pyodide's scripts from `folder`, which is a URL or a path and ends in a slash. */
+export async function scripts(folder: string, options: PyodideConfig): Promise<Interpreter> {
   const [loader, module] = await Promise.all([
-    import(`${source.folder}pyodide.js`) as Promise<typeof import("pyodide")>,
-    import(`${source.folder}pyodide.asm.js`) as Promise<{
-      default: PyodideConfig["createPyodideModule"];
-    }>,
+    import(`${folder}pyodide.js`),
+    import(`${folder}pyodide.asm.js`),
   ]);
-  const pyodide = await loader.loadPyodide({
-    indexURL: source.folder,
-    createPyodideModule: module.default,
-    fsInit: async (files) => write(files, unzipSync(await source.pack(runtime.stdlib)), LIBRARY),
-    // The packages are unpacked below, since `loadPackage` hides a failed download.
-    lockFileContents: { info: { abi_version: "2026_0" }, packages: {} } as Lockfile,
-    env: {
-      PYTHONHASHSEED: "0", // So that a set prints in the same order here and in the build.
-      PYTHONPATH: LIBRARY,
-      MPLBACKEND: "module://rlpress.kernel.pyplot",
-    },
-  });
-  const install = async (file: RuntimeFile) =>
-    write(pyodide.FS, unzipSync(await source.pack(file)), LIBRARY);
-  await install(runtime.numpy);
-  pyodide.runPython("import numpy");
-  for (const file of runtime.packages) await install(file);
+  return { loader, create: module.default, options };
+}
+
+/** Pyodide with numpy and the kernel imported. */
+export async function startPython(runtime: Runtime, source: Source): Promise<PyodideAPI> {
+  const libraries = source.pack("libraries").then((zip) => unzipSync(zip));
+  const image = Promise.all([source.pack("image"), libraries]).then(([memory, files]) => ({
+    memory,
+    handles: JSON.parse(strFromU8(files["handles.json"] as Uint8Array)),
+  }));
+  const pyodide = await restoreImage(source.interpreter, libraries, image);
+  const notes = Object.entries(await libraries).filter(([name]) => !name.endsWith(".so"));
+  write(pyodide.FS, { ...Object.fromEntries(notes), ...unzipSync(await source.pack("kernel")) });
   const now = (name: string) => source.now(runtime.deferred[name] ?? name);
   const unzip = (zip: PyBuffer, folder: string) =>
     write(pyodide.FS, unzipSync(zip.toJs() as Uint8Array), folder);
@@ -74,15 +66,4 @@ export function startKernel(pyodide: PyodideAPI): Kernel {
     const [reply, next] = call(JSON.stringify(request), send, checkpoint);
     return { reply: JSON.parse(reply), checkpoint: next };
   };
-}
-
-function write(disk: PyodideAPI["FS"], files: Record<string, Uint8Array>, root: string): void {
-  const made = new Set<string>();
-  for (const [name, content] of Object.entries(files)) {
-    const path = `${root}/${name}`;
-    const folder = path.slice(0, path.lastIndexOf("/"));
-    if (!made.has(folder)) disk.mkdirTree(folder);
-    made.add(folder);
-    if (!name.endsWith("/")) disk.writeFile(path, content, { canOwn: true } as object);
-  }
 }

@@ -126,24 +126,35 @@ export type FromWorker =
   | { type: "event"; event: KernelEvent }
   | { type: "answer"; answer: Answer<unknown> };
 
-export interface RuntimeFile {
+/** A file of `size` bytes, compressed to `bytes` with Zstandard. */
+export interface Pack {
   path: string;
   bytes: number;
+  size: number;
 }
+
+export type PackName = "wasm" | "libraries" | "kernel" | "image";
+
+export interface Download {
+  packs: (Pack & { name: PackName })[];
+  cache: RequestCache;
+}
+
+export type FromDownloader =
+  | Extract<FromWorker, { type: "loading" }>
+  | { type: "unavailable"; reason: string }
+  | { type: "pack"; name: PackName; content: Uint8Array };
 
 /** The files of the Python runtime, as URLs relative to the folder of built assets. */
 export interface Runtime {
   folder: string;
-  wasm: RuntimeFile;
-  stdlib: RuntimeFile;
-  numpy: RuntimeFile;
-  /** What else the start imports. */
-  packages: RuntimeFile[];
+  /** In the order in which they are needed. */
+  packs: Record<PackName, Pack>;
   /** The archives that are fetched when a module in one is first imported, by name. */
   deferred: Record<string, string>;
 }
 
-/** Free a checkpoint now. A playing lab drops megabytes a second, and the collector is in no hurry. */
-export function release(checkpoint?: Uint8Array): void {
-  (checkpoint?.buffer as ArrayBuffer | undefined)?.transfer?.(0);
+/** Free these bytes now. A playing lab drops megabytes a second, and the collector is in no hurry. */
+export function release(bytes?: Uint8Array): void {
+  (bytes?.buffer as ArrayBuffer | undefined)?.transfer?.(0);
 }

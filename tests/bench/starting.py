@@ -44,7 +44,7 @@ class Link(Host):
     def __init__(self):
         super().__init__()
         self.sites["/stock/"] = stock_site(DRAW)
-        self.turn, self.free = threading.Lock(), 0.0
+        self.turn, self.free, self.sent = threading.Lock(), 0.0, []
 
     def send(self, file, body):
         if not self.rate:
@@ -56,6 +56,7 @@ class Link(Host):
                 self.free = due = max(self.free, time.monotonic()) + 8 * len(piece) / self.rate
             time.sleep(max(0.0, due - time.monotonic() - 0.004))
             file.write(piece)
+            self.sent.append((time.time(), len(piece)))
 
 
 @contextmanager
@@ -67,12 +68,13 @@ def visit(browser, profile):
 
 
 def first_result(page, host, stock):
-    host.served.clear()
+    host.sent.clear()
     if not stock:
         page.add_init_script(RUN_ON_OPENING)
     page.goto(f"{host.origin}/stock/" if stock else f"{host.url}playground/", wait_until="commit")
     seconds = page.wait_for_function("window.result", polling=50).json_value() / 1000
-    return seconds, sum(size for *_, size in host.served) / 1e6
+    then = page.evaluate("performance.timeOrigin") / 1000 + seconds
+    return seconds, sum(size for when, size in host.sent if when < then) / 1e6
 
 
 def afterwards(reader):

@@ -114,7 +114,7 @@ def test_the_editors_undo_never_drops_a_version(reader):
 
 
 def test_settings_are_kept_and_shared_without_waiting_for_python(reader, friend, host):
-    host.faults[".wasm"] = lambda content: None
+    host.faults["wasm.pack"] = lambda content: None
     lab = reader.open("three-agents").lab("maze").type("Seed", 5)
     lab.field("My maze as text").fill("S.E")
     lab.field("My maze as text").blur()
@@ -131,7 +131,7 @@ def test_settings_are_kept_and_shared_without_waiting_for_python(reader, friend,
 def test_default_settings_hold_if_pressed_while_python_loads(reader, host):
     lab = reader.open("three-agents").lab("maze").type("Grid size", 10).says("3,200 parameters")
     arrive = threading.Event()
-    host.faults["numpy.pack"] = lambda content: arrive.wait(120) and content
+    host.faults["image.pack"] = lambda content: arrive.wait(120) and content
     reader.page.context.new_cdp_session(reader.page).send("Network.clearBrowserCache")
     reader.page.reload()
     lab.says("Python…").press("Default settings")

@@ -17,13 +17,13 @@ SERVE = (sys.executable, "-S", "-P", command.__file__, "serve")
 
 def test_it_serves_the_book_at_the_root_of_the_port_that_was_asked_for():
     port = free_port()
-    wasm = next(SITE.rglob("*.wasm")).relative_to(SITE).as_posix()
+    script = next(SITE.rglob("worker.js")).relative_to(SITE).as_posix()
     with serving(*SERVE, "--port", str(port)) as host:
         assert host.url == f"http://127.0.0.1:{port}/"
         assert urlopen(host.url).read() == (SITE / "index.html").read_bytes()
         assert urlopen(f"{host.url}playground").url == f"{host.url}playground/"
         assert urlopen(host.url).headers["Cache-Control"] == "no-store"
-        assert urlopen(host.url + wasm).headers["Content-Type"] == "application/wasm"
+        assert urlopen(host.url + script).headers["Content-Type"] == "text/javascript"
         for path in ("nothing/", "../pyproject.toml"):
             with pytest.raises(HTTPError, match="404"):
                 urlopen(host.url + path)

@@ -1,13 +1,14 @@
 """The built site carries the licence of everything in it."""
 
-import gzip
 import io
 import json
 import re
 import zipfile
 from importlib import metadata
+from pathlib import Path
 
 import pytest
+import zstandard
 
 from rlpress.build import licences
 from rlpress.build.project import CACHE, ROOT, BuildError
@@ -20,6 +21,10 @@ def notices():
     _, *parts = (SITE / "licences.txt").read_text("utf-8").split(f"\n{licences.RULE}\n")
     pairs = zip(parts[::2], parts[1::2], strict=True)
     return {name: text for title, text in pairs for name in title.split(", ")}
+
+
+def unpacked(name):
+    return zstandard.decompress(next(SITE.rglob(f"{name}.pack")).read_bytes())
 
 
 def packages(paths):
@@ -50,16 +55,16 @@ def test_everything_inside_the_themes_has_one(notices):
 
 def test_the_site_has_no_script_style_or_font_from_anywhere_else():
     known = re.compile(r"assets/(built/|stylesheets/|javascripts/(bundle|workers/search))|offline")
-    files = (f for f in SITE.rglob("*") if f.suffix in (".js", ".css", ".wasm", ".woff2"))
+    files = (f for f in SITE.rglob("*") if f.suffix in (".js", ".css", ".woff2"))
     assert [file for file in files if not known.match(file.relative_to(SITE).as_posix())] == []
 
 
 def test_every_python_package_has_one(notices):
     names = set()
-    for file in [*SITE.rglob("*.pack"), *SITE.rglob("*.zip")]:
-        content = (
-            gzip.decompress(file.read_bytes()) if file.suffix == ".pack" else file.read_bytes()
-        )
+    for content in [
+        *map(unpacked, ["libraries", "kernel"]),
+        *map(Path.read_bytes, SITE.rglob("*.zip")),
+    ]:
         listed = "\n".join(zipfile.ZipFile(io.BytesIO(content)).namelist())
         names.update(re.findall(r"(?m)^site-packages/(\w+)(?:/|\.py)", listed))
     assert {"numpy", "cloudpickle"} <= names - {"rlbook", "rlpress"} <= notices.keys()
@@ -84,7 +89,7 @@ def test_every_python_package_has_one(notices):
     ],
 )
 def test_a_library_has_one_if_it_is_compiled_into_python(notices, symbol, name):
-    assert (symbol in next(SITE.rglob("*.wasm")).read_bytes()) == (name in notices)
+    assert (symbol in unpacked("wasm")) == (name in notices)
 
 
 def test_the_notice_leads_to_the_source_of_this_pyodide(notices):

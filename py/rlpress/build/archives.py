@@ -1,11 +1,12 @@
 """Reading and writing the archives that the page downloads. The same files give the same bytes."""
 
-import gzip
 import io
 import json
 import re
 import zipfile
 from pathlib import Path
+
+import zstandard
 
 Files = dict[str, bytes]
 
@@ -25,9 +26,10 @@ def zipped(files: Files, method: int = zipfile.ZIP_DEFLATED) -> bytes:
     return content.getvalue()
 
 
-def packed(files: Files) -> bytes:
-    """`files` compressed as one stream, which is smaller, and which a browser inflates natively."""
-    return gzip.compress(zipped(files, zipfile.ZIP_STORED), mtime=0)
+def packed(content: bytes | Files) -> bytes:
+    """`content` compressed with Zstandard. Files are first made one zip, to compress together."""
+    whole = content if isinstance(content, bytes) else zipped(content, zipfile.ZIP_STORED)
+    return zstandard.ZstdCompressor(19, write_checksum=True).compress(whole)
 
 
 def defer(files: Files, archive: Path) -> Files:

@@ -9,6 +9,8 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
+import zstandard
+
 from rlpress.build.library import digest_without_labs, library
 from rlpress.build.licences import licences
 from rlpress.build.project import (
@@ -56,20 +58,19 @@ def build() -> None:
 
 
 def _runtime(python: Path, book: Path, host: str = "") -> dict[str, Any]:
-    def describe(file: Path, host: str) -> dict[str, Any]:
-        return {"path": host + file.relative_to(BUILT).as_posix(), "bytes": file.stat().st_size}
+    def url(file: Path) -> str:
+        return (host if file.parent == python else "") + file.relative_to(BUILT).as_posix()
 
+    def describe(pack: Path) -> dict[str, Any]:
+        content = pack.read_bytes()
+        size = zstandard.frame_content_size(content)
+        return {"path": url(pack), "bytes": len(content), "size": size}
+
+    packs = [python / "wasm", python / "libraries", book / "kernel", python / "image"]
     return {
         "folder": host + python.name,
-        "wasm": describe(python / "pyodide.asm.wasm", host),
-        "stdlib": describe(python / "stdlib.pack", host),
-        "numpy": describe(python / "numpy.pack", host),
-        "packages": [describe(python / "random.pack", host), describe(book / "kernel.pack", "")],
-        "deferred": {
-            file.name: describe(file, prefix)["path"]
-            for folder, prefix in ((python, host), (book, ""))
-            for file in sorted(folder.glob("*.zip"))
-        },
+        "packs": {pack.name: describe(pack.with_suffix(".pack")) for pack in packs},
+        "deferred": {f.name: url(f) for d in (python, book) for f in sorted(d.glob("*.zip"))},
     }
 
 

@@ -57,7 +57,7 @@ def _run(blocks: list[Block]) -> list[list[dict[str, Any]]]:
 def _depends_on(requests: list[dict[str, Any]], python: dict[str, Any]) -> list[Any]:
     own = [request | {"cells": _needed(request.get("cells", []))} for request in requests]
     uses_labs = requests[0]["type"] == "lab" or "labs" in json.dumps(own)
-    return [own, python["folder"], python["packages"] if uses_labs else python["without labs"]]
+    return [own, python["folder"], python["packs"] if uses_labs else python["without labs"]]
 
 
 def _needed(sources: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -1,13 +1,15 @@
-"""Packs the Python that readers download: Pyodide, the standard library and numpy, as bytecode.
+"""Packs the Python that readers download: Pyodide, the standard library and numpy.
 
-The start fetches only what it imports. What else the book imports is in `soon.zip`, and all the
-rest in `rest.zip`.
+The start fetches an image of Python's memory with numpy imported. What else the book imports is in
+`soon.zip`, as bytecode, and all the rest in `rest.zip`.
 """
 
+import json
 import re
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from rlpress.build.archives import Files, defer, packed, read_zip, zipped
@@ -31,33 +33,51 @@ CUSTOMISE = {"sitecustomize.py": b"import gc\ngc.disable()\n"}
 
 
 def interpreter() -> Path:
-    """A folder with Pyodide and its libraries, named after its inputs."""
-    inputs = [WHEELS, PYODIDE / "package.json", Path(__file__), TOOLS / "compile.js"]
-    folder = CACHE / "runtime" / f"python-{digest(inputs)}"
-    if folder.exists():
+    """A folder with Pyodide and its libraries, named after its content."""
+    tools = [TOOLS / "compile.js", TOOLS / "snapshot.js", Path(__file__).with_name("archives.py")]
+    home = CACHE / "runtime" / digest([WHEELS, PYODIDE / "package.json", Path(__file__), *tools])
+    if folder := next(home.glob("python-*"), None):
         return folder
 
-    print("Compiling Python and numpy to bytecode (once)", flush=True)
-    work = folder.with_name("unfinished")
-    shutil.rmtree(folder.parent, ignore_errors=True)
+    print("Compiling Python and numpy (once)", flush=True)
+    work = home / "unfinished"
+    shutil.rmtree(home.parent, ignore_errors=True)
     work.mkdir(parents=True)
-    files, stages = _compile(work)
-    start, soon = ({name: files.pop(name) for name in stage & files.keys()} for stage in stages)
-    numpy = {name: start.pop(name) for name in list(start) if name.startswith("site-packages/")}
-    metadata = next(name for name in files if name.endswith(".dist-info/METADATA"))
-    numpy[metadata] = files.pop(metadata)
-    start |= defer(soon, work / "soon.zip") | defer(files, work / "rest.zip")
-
-    (work / "stdlib.pack").write_bytes(packed(start))
-    random = {name: numpy.pop(name) for name in list(numpy) if "/numpy/random/" in name}
-    (work / "random.pack").write_bytes(packed(random))
-    (work / "numpy.pack").write_bytes(packed(numpy))
-    (work / "python_stdlib.zip").write_bytes(zipped({}))  # Pyodide insists on fetching one.
-    shutil.copy(PYODIDE / "pyodide.asm.wasm", work)
     for module in ("pyodide", "pyodide.asm"):  # Every host knows that .js is JavaScript.
         shutil.copy(PYODIDE / f"{module}.mjs", work / f"{module}.js")
-    work.rename(folder)
-    return folder
+
+    def pack(name: str, content: bytes | Files) -> None:
+        (work / f"{name}.pack").write_bytes(packed(content))
+
+    with ThreadPoolExecutor() as pool:
+        jobs = [pool.submit(pack, "wasm", (PYODIDE / "pyodide.asm.wasm").read_bytes())]
+        files, (start, soon) = _compile(work)
+        libraries = {name: files.pop(name) for name in start if name.endswith(".so")}
+        image, handles = _image(
+            work, libraries | {name: files[name] for name in start & files.keys()}
+        )
+        jobs.append(pool.submit(pack, "image", image))
+
+        # A folder with no __init__ would pass for a package with nothing in it.
+        soon -= start
+        soon |= {f"{up.as_posix()}/__init__.pyc" for name in soon for up in Path(name).parents}
+        metadata = next(name for name in files if name.endswith(".dist-info/METADATA"))
+        libraries |= {metadata: files.pop(metadata), "handles.json": json.dumps(handles).encode()}
+        libraries |= defer({n: files.pop(n) for n in soon & files.keys()}, work / "soon.zip")
+        pack("libraries", libraries | defer(files, work / "rest.zip"))
+        for job in jobs:
+            job.result()
+    return work.rename(home / f"python-{digest(sorted(work.iterdir()))}")
+
+
+def _image(work: Path, files: Files) -> tuple[bytes, object]:
+    archive, image = work / "start.zip", work / "image"
+    archive.write_bytes(zipped(files, method=0))
+    handles = node("snapshot", {"folder": str(work), "modules": AT_THE_START.split()})
+    content = image.read_bytes()
+    archive.unlink()
+    image.unlink()
+    return content, handles
 
 
 def _compile(work: Path) -> tuple[Files, list[set[str]]]:

@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from rlpress.kernel.errors import UnavailableError
 from rlpress.kernel.output import Emit
 from rlpress.kernel.page import Cell, Page, needs
 from rlpress.kernel.wire import encode
@@ -53,7 +54,10 @@ def handle(
             export(request["parts"], request["address"], bool(request.get("index")))
         ), None
 
-    from rlpress.kernel import labs  # Imported late: a page without a lab starts sooner.
+    try:
+        from rlpress.kernel import labs  # Imported late: a page without a lab starts sooner.
+    except UnavailableError as error:
+        return encode({"refused": str(error)}), None
 
     if request["type"] == "describe":
         return encode(labs.describe(request["name"])), None

@@ -1,6 +1,5 @@
 """Fetches modules at their first import: those that the start leaves out, and matplotlib."""
 
-import importlib
 import json
 import os
 import sys
@@ -44,7 +43,8 @@ class Deferred:
             self._fetch_matplotlib()
         else:
             return None
-        importlib.invalidate_caches()
+        # Not importlib.invalidate_caches, which imports importlib.metadata and so fetches the rest.
+        sys.path_importer_cache.clear()
         return PathFinder.find_spec(name, path)
 
     def _fetch_archive(self, name: str) -> None:

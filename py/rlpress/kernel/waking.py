@@ -1,0 +1,25 @@
+"""Every worker starts from one image of Python's memory. This renews what must not be shared."""
+
+import gc
+import importlib.util
+import random
+import time
+from importlib.machinery import BuiltinImporter
+
+import numpy as np
+
+
+def wake() -> None:
+    """Seed the generators that need no seed, read the time zone, and collect garbage again."""
+    random.seed()
+    np.random.seed()  # noqa: NPY002 (readers use np.random.rand)
+
+    spec = importlib.util.spec_from_loader("time", BuiltinImporter)
+    assert spec
+    fresh = importlib.util.module_from_spec(spec)
+    BuiltinImporter.exec_module(fresh)
+    for name in ("timezone", "altzone", "daylight", "tzname"):
+        setattr(time, name, getattr(fresh, name))
+
+    gc.freeze()  # What is here now is here for good, so no collection need look at it.
+    gc.enable()
