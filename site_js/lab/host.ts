@@ -1,8 +1,9 @@
 /** Runs any lab: sends its commands to Python one at a time, and holds its checkpoint. */
 import type { LabMemory, PageMemory } from "../page/memory";
 import { savingData, whenNear } from "../page/near";
+import { reuse } from "../python/buffers";
 import { type Failure, python } from "../python/client";
-import { type Answer, type LabCommand, type LabReply, release } from "../python/protocol";
+import type { Answer, Frame, LabCommand, LabReply } from "../python/protocol";
 import { Display } from "./display";
 import { listen } from "./inputs";
 import { LabSettings } from "./settings";
@@ -140,48 +141,61 @@ export class LabHost {
   }
 
   private receive(result: Answer<LabReply> | Failure, adopted: string, command?: LabCommand): void {
-    const setting = command?.[0] === "set" ? command[1] : undefined;
-    const restoring = command?.[0] === "restore";
     if ("failure" in result) {
       if (result.failure === "unavailable" && !command && this.queue.length === 0) {
         this.display.settle(false); // The reader has asked for nothing yet.
         return;
       }
-      const hung = "The lab's code did not return; look for a loop that never ends.";
-      const text = result.failure === "stopped" ? `${hung} ${result.message}` : result.message;
-      this.display.complain(text, "p");
-      if (result.failure === "unavailable" || restoring) {
-        this.queue = [];
-        this.settings.restoreOnOpening();
-        this.display.shown = this.settings.wanted;
-      }
-      this.halted = true;
+      this.fail(result, command);
     } else if (!result.reply.frame) {
-      const { refused, error } = result.reply;
-      if (restoring) this.queue = this.queue.filter(([name]) => name === "restore");
-      this.settings.answered(command, false, this.queue.length === 0);
-      this.display.shown = this.settings.wanted;
-      const why = refused && restoring ? `Those settings cannot be used. ${refused}` : refused;
-      this.display.complain(why ?? `${error}`, refused ? "p" : "pre", refused && setting);
-      this.halted ||= !(refused && setting); // A refused setting need not end the training.
+      this.refuse(result.reply, command);
     } else if (!(command?.[0] === "tick" && this.queue[0]?.[0] === "stop")) {
       // A tick that Pause has overtaken is dropped, so the lab stops at the picture on the screen.
-      const { frame } = result.reply;
-      release(this.saved.checkpoint);
-      Object.assign(this.saved, { frame, checkpoint: result.checkpoint, adopted });
-      this.settings.answered(command, true, this.queue.length === 0);
-      this.halted = false;
-      this.display.draw(
-        frame,
-        () => this.queue.length === 0 && this.saved.frame === frame && !this.busy,
-      );
+      reuse(this.saved.checkpoint);
+      Object.assign(this.saved, { checkpoint: result.checkpoint, adopted });
+      this.show(result.reply.frame, command);
     }
     if (this.queue.length === 0) {
       this.display.playing = this.saved.frame?.activity === "train" && !this.halted;
-      this.display.settle(this.halted, setting);
+      this.display.settle(this.halted, settingOf(command));
     }
     this.next();
   }
+
+  /** Python itself was lost, or never came. */
+  private fail({ failure, message }: Failure, command?: LabCommand): void {
+    const hung = "The lab's code did not return; look for a loop that never ends.";
+    this.display.complain(failure === "stopped" ? `${hung} ${message}` : message, "p");
+    if (failure === "unavailable" || command?.[0] === "restore") {
+      this.queue = [];
+      this.settings.restoreOnOpening();
+      this.display.shown = this.settings.wanted;
+    }
+    this.halted = true;
+  }
+
+  /** The lab would not take the command, or raised an error. */
+  private refuse({ refused, error }: LabReply, command?: LabCommand): void {
+    const [setting, restoring] = [settingOf(command), command?.[0] === "restore"];
+    if (restoring) this.queue = this.queue.filter(([name]) => name === "restore");
+    this.settings.answered(command, false, this.queue.length === 0);
+    this.display.shown = this.settings.wanted;
+    const why = refused && restoring ? `Those settings cannot be used. ${refused}` : refused;
+    this.display.complain(why ?? `${error}`, refused ? "p" : "pre", refused && setting);
+    this.halted ||= !(refused && setting); // A refused setting need not end the training.
+  }
+
+  private show(frame: Frame, command?: LabCommand): void {
+    this.saved.frame = frame;
+    this.settings.answered(command, true, this.queue.length === 0);
+    this.halted = false;
+    const current = () => this.queue.length === 0 && this.saved.frame === frame && !this.busy;
+    this.display.draw(frame, current);
+  }
+}
+
+function settingOf(command?: LabCommand): string | undefined {
+  return command?.[0] === "set" ? command[1] : undefined;
 }
 
 /** While Python is busy, only the latest position of a slider or a drag is worth sending. */

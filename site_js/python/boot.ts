@@ -2,7 +2,8 @@
 import { strFromU8, unzipSync } from "fflate";
 import type { PyodideAPI, PyodideConfig } from "pyodide";
 import type { PyBuffer } from "pyodide/ffi";
-import { type Interpreter, LIBRARY, restoreImage, write } from "./image";
+import { copyOf, release, reuse } from "./buffers";
+import { type Files, type Interpreter, LIBRARY, restoreImage, write } from "./image";
 import type { Answer, KernelEvent, Runtime, ToWorker } from "./protocol";
 
 /** Answers one request. It throws only if the interpreter itself has died. */
@@ -28,7 +29,7 @@ def start(now, unzip):
     waking.wake()
 
 def call(request, send, checkpoint=None):
-    return to_js(handle(request, checkpoint and checkpoint.to_bytes(), send))
+    return to_js(handle(request, checkpoint and checkpoint.to_bytes(), send), depth=1)
 
 start
 `;
@@ -42,19 +43,25 @@ export async function scripts(folder: string, options: PyodideConfig): Promise<I
   return { loader, create: module.default, options };
 }
 
+function unzipped(zip: Uint8Array): Files {
+  const files = unzipSync(zip);
+  release(zip);
+  return files;
+}
+
 /** Pyodide with numpy and the kernel imported. */
 export async function startPython(runtime: Runtime, source: Source): Promise<PyodideAPI> {
-  const libraries = source.pack("libraries").then((zip) => unzipSync(zip));
+  const libraries = source.pack("libraries").then(unzipped);
   const image = Promise.all([source.pack("image"), libraries]).then(([memory, files]) => ({
     memory,
     handles: JSON.parse(strFromU8(files["handles.json"] as Uint8Array)),
   }));
   const pyodide = await restoreImage(source.interpreter, libraries, image);
   const notes = Object.entries(await libraries).filter(([name]) => !name.endsWith(".so"));
-  write(pyodide.FS, { ...Object.fromEntries(notes), ...unzipSync(await source.pack("kernel")) });
+  write(pyodide.FS, { ...Object.fromEntries(notes), ...unzipped(await source.pack("kernel")) });
   const now = (name: string) => source.now(runtime.deferred[name] ?? name);
   const unzip = (zip: PyBuffer, folder: string) =>
-    write(pyodide.FS, unzipSync(zip.toJs() as Uint8Array), folder);
+    write(pyodide.FS, unzipped(zip.toJs() as Uint8Array), folder);
   pyodide.runPython(START)(now, unzip);
   return pyodide;
 }
@@ -64,6 +71,16 @@ export function startKernel(pyodide: PyodideAPI): Kernel {
   return ({ request, checkpoint }, hear) => {
     const send = (event: string) => hear(JSON.parse(event));
     const [reply, next] = call(JSON.stringify(request), send, checkpoint);
-    return { reply: JSON.parse(reply), checkpoint: next };
+    reuse(checkpoint);
+    return { reply: JSON.parse(reply), checkpoint: next && taken(next) };
   };
+}
+
+/** Python's bytes, copied straight out of its memory. */
+function taken(bytes: PyBuffer): Uint8Array {
+  const view = bytes.getBuffer("u8");
+  const copy = copyOf(view.data as Uint8Array);
+  view.release();
+  bytes.destroy();
+  return copy;
 }

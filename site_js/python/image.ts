@@ -7,7 +7,7 @@
  * This file has all that the book uses of Pyodide's and Emscripten's private names.
  */
 import type { Lockfile, PyodideAPI, PyodideConfig } from "pyodide";
-import { release } from "./protocol";
+import { release } from "./buffers";
 
 export const LIBRARY = "/lib/python3.14";
 
@@ -90,7 +90,9 @@ export async function restoreImage(
 ): Promise<PyodideAPI> {
   const options = { _loadSnapshot: new Uint8Array() }; // It is handed over below.
   const [pyodide, module] = await load(interpreter, options, async (module) => {
-    link(module, await files);
+    const linked = await files;
+    link(module, linked);
+    for (const name of libraries(linked)) release(linked[name] as Uint8Array);
     const { memory, handles } = await arriving;
     toggle(memory, inUse(module));
     const [low, high] = stack(module);

@@ -1,4 +1,5 @@
 /** One worker, from its first download until it is ended. */
+import { copyOf } from "./buffers";
 import type { FromWorker, ToWorker } from "./protocol";
 
 const STALL_MS = 180_000;
@@ -38,7 +39,8 @@ export class Interpreter {
   }
 
   send(message: ToWorker): void {
-    this.worker.postMessage(message);
+    const checkpoint = message.checkpoint && copyOf(message.checkpoint);
+    this.worker.postMessage({ ...message, checkpoint }, checkpoint ? [checkpoint.buffer] : []);
   }
 
   /** Whatever it still sends after this is dropped. */

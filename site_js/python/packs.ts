@@ -1,6 +1,9 @@
 /** The Python worker's handle on the worker in `download.ts`. */
 import type { Download, FromDownloader, FromWorker, PackName, Runtime } from "./protocol";
 
+/** The browser holds on to a buffer that came in a message, so `release` would not free that one. */
+const own = (bytes: Uint8Array) => new Uint8Array((bytes.buffer as ArrayBuffer).transfer());
+
 /** Each pack, once it has arrived. A failure goes to `tell`, and the page then ends this worker. */
 export function download(
   wanted: Runtime["packs"],
@@ -22,7 +25,7 @@ export function download(
   worker.postMessage({ packs, cache } satisfies Download);
   worker.onerror = () => tell({ type: "unavailable", reason: "its script could not be fetched" });
   worker.onmessage = ({ data }: MessageEvent<FromDownloader>) =>
-    data.type === "pack" ? deliver.get(data.name)?.(data.content) : tell(data);
+    data.type === "pack" ? deliver.get(data.name)?.(own(data.content)) : tell(data);
   Promise.all(promised.values()).then(() => worker.terminate());
   return (name) => promised.get(name) as Promise<Uint8Array>;
 }

@@ -153,8 +153,3 @@ export interface Runtime {
   /** The archives that are fetched when a module in one is first imported, by name. */
   deferred: Record<string, string>;
 }
-
-/** Free these bytes now. A playing lab drops megabytes a second, and the collector is in no hurry. */
-export function release(bytes?: Uint8Array): void {
-  (bytes?.buffer as ArrayBuffer | undefined)?.transfer?.(0);
-}

@@ -1,8 +1,9 @@
 /** The Web Worker in which Python runs. */
 import { type Kernel, scripts, startKernel, startPython } from "./boot";
+import { release } from "./buffers";
 import { ask, downloadNow } from "./network";
 import { download } from "./packs";
-import { type FromWorker, type Runtime, release, type ToWorker } from "./protocol";
+import type { FromWorker, Runtime, ToWorker } from "./protocol";
 
 /** The build writes this at the top of the script, which saves asking for it. */
 declare const RUNTIME: Runtime;
@@ -19,7 +20,9 @@ const address = (path: string) => new URL(path, new URL("..", import.meta.url)).
 async function start(): Promise<Kernel> {
   // After a failure, the damaged file may be in the browser's cache.
   const pack = download(RUNTIME.packs, address, self.name === "retry" ? "reload" : "default", post);
-  const wasm = pack("wasm").then((code) => WebAssembly.compile(code as BufferSource));
+  const wasm = pack("wasm").then((code) =>
+    WebAssembly.compile(code as BufferSource).finally(() => release(code)),
+  );
   const folder = address(`${RUNTIME.folder}/`);
   const interpreter = await scripts(folder, { indexURL: folder });
   // Pyodide has no option by which to be handed its WebAssembly.
@@ -40,7 +43,6 @@ function serve(kernel: Kernel): void {
   self.onmessage = ({ data }: MessageEvent<ToWorker>) => {
     try {
       const answer = kernel(data, (event) => post({ type: "event", event }));
-      release(data.checkpoint);
       post({ type: "answer", answer }, answer.checkpoint ? [answer.checkpoint.buffer] : []);
     } catch (error) {
       post({ type: "crashed", reason: (error as Error).message });

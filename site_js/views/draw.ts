@@ -1,4 +1,5 @@
 /** Turns views into elements. The build and the page both draw with this. */
+import morphdom from "morphdom";
 import { drawChart } from "./chart";
 import { type Child, color, find, html } from "./dom";
 import { drawHeatmap } from "./heatmap";
@@ -81,11 +82,20 @@ function saveButton(): HTMLElement {
   return html("div", { class: "view-save" }, html("button", { ...about, title: "Download" }, "↓"));
 }
 
-/** The download button stays, so that it can be clicked while a lab plays. */
+/**
+ * Elements are changed and not replaced, which leaves the browser less to lay out and to collect.
+ * The download button stays as it is, so that it can be clicked while a lab plays.
+ */
 function fill(element: HTMLElement, title: string, parts: Child[]): void {
   const all = [title && html("div", { class: "view-title" }, title), ...parts];
-  for (const child of [...element.children]) if (child.className !== "view-save") child.remove();
-  element.prepend(...(all.filter(Boolean) as Node[]));
+  const wanted = all.filter(Boolean) as Element[];
+  const save = element.querySelector(":scope > .view-save");
+  const old = [...element.children].filter((child) => child !== save);
+  for (const child of old.splice(wanted.length)) child.remove();
+  for (const [i, part] of wanted.entries()) {
+    if (old[i]) morphdom(old[i], part, { getNodeKey: () => undefined });
+    else element.insertBefore(part, save);
+  }
 }
 
 function drawPanel(element: HTMLElement, panel: Panel): void {

@@ -80,6 +80,7 @@ def test_counting_agrees_with_the_algebra(seed):
     counted = np.bincount(seen.state - 1) / len(seen.state)
     assert np.abs(counted - chain.distribution).sum() < 0.03
 
+    seen = play(10_000, seed)
     returns = seen.outcome[seen.episode]
     for estimates in (np.zeros(1000), aggregation_limits(2)[0].repeat(500), chain.values):
         measured = np.mean((returns - estimates[seen.state - 1]) ** 2)

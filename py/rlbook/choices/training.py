@@ -84,7 +84,10 @@ class ChoiceTraining:
         """
         require_count("trials", trials)
         env = task(self.runs * trials, seed)
+        # A pass keeps what each layer saw, so long episodes go through a few at a time.
+        parts = np.array_split(episodes(env, self.runs), -(-trials // BATCH), axis=1)
         with may_diverge():
-            action = epsilon_greedy(self.net(episodes(env, self.runs)), 0.0, env.rng)
+            values = np.concatenate([self.net(part) for part in parts], axis=1)
+            action = epsilon_greedy(values, 0.0, env.rng)
         reward, _, _ = env.step(action.ravel())
         return (reward > 0).reshape(self.runs, trials).mean(axis=1)

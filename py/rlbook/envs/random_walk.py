@@ -67,6 +67,8 @@ def walk_chain(states: int = 1000, jump: int = 100, gamma: float = 1.0) -> Chain
 
 @lru_cache(maxsize=4)
 def _chain(states: int, jump: int, gamma: float) -> Chain:
+    if gamma != 1:
+        return _chain(states, jump, 1.0).discounted(gamma)
     numbers = np.arange(1, states + 1)
     distance = np.abs(numbers[:, None] - numbers)
     off_left = np.maximum(jump + 1 - numbers, 0) / (2 * jump)
@@ -74,7 +76,6 @@ def _chain(states: int, jump: int, gamma: float) -> Chain:
         transitions=((distance > 0) & (distance <= jump)) / (2 * jump),
         rewards=off_left[::-1] - off_left,
         start=numbers == _middle(states),
-        gamma=gamma,
         states=_scaled(numbers, states),
     )
 

@@ -1,5 +1,6 @@
 """A task under a fixed policy, written out in full so that it can be solved."""
 
+import copy
 from functools import cached_property
 
 import numpy as np
@@ -49,20 +50,27 @@ class Chain:
             raise SettingError("start must hold chances that sum to 1.")
         self._exits = ending > ROUNDING
 
+    def discounted(self, gamma: float) -> "Chain":
+        """The same task with another discount. The two share their arrays."""
+        require_between("gamma", gamma, 0, 1)
+        other = copy.copy(self)
+        other.gamma = gamma
+        vars(other).pop("values", None)
+        return other
+
     @cached_property
     def values(self) -> Floats:
         """`(states,)` true values: the solution of the Bellman equation, v = r + γ P v."""
         if self.gamma == 1:
             self._require_an_end("With gamma = 1 the values")
-        matrix = np.eye(len(self.rewards)) - self.gamma * self.transitions
-        return _fixed(solve_large(matrix, self.rewards))
+        return _fixed(solve_large(_identity_less(self.gamma, self.transitions), self.rewards))
 
     @cached_property
     def visits(self) -> Floats:
         """`(states,)` expected visits in an episode. Their sum is its expected length."""
         self._require_an_end("The visits in an episode")
         # A visit is either the start, or an arrival from a visit somewhere else.
-        matrix = np.eye(len(self.rewards)) - self.transitions.T
+        matrix = _identity_less(1.0, self.transitions.T)
         return _fixed(np.maximum(solve_large(matrix, self.start), 0.0))
 
     @cached_property
@@ -98,6 +106,13 @@ class Chain:
             can_end |= newly
         if not can_end.all():
             raise SettingError(f"{subject} are undefined: from some states no episode ever ends.")
+
+
+def _identity_less(factor: float, matrix: Floats) -> Floats:
+    """I − factor × matrix, with no second array of that size."""
+    result = np.multiply(-factor, matrix, order="C")
+    result[np.diag_indices_from(result)] += 1
+    return result
 
 
 def _fixed(values: ArrayLike) -> Floats:

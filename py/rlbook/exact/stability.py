@@ -16,7 +16,7 @@ from rlbook.settings import require_between, require_count, require_one_of
 def td_system(chain: Chain, x: Floats, d: Floats) -> tuple[Floats, Floats]:
     """The matrix A and the vector b for which TD(0)'s expected update is α (b − A w)."""
     weighted = x.T * d
-    return weighted @ (x - chain.gamma * chain.transitions @ x), weighted @ chain.rewards
+    return weighted @ (x - chain.gamma * (chain.transitions @ x)), weighted @ chain.rewards
 
 
 def emphasis(chain: Chain, d: Floats) -> Floats:
