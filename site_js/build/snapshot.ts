@@ -9,7 +9,7 @@ await answer(async ({ folder, modules }: { folder: string; modules: string[] }) 
   // Nothing of this machine or this moment gets in. `kernel/waking.py` renews what should differ.
   process.env.TZ = "UTC";
   Date.now = performance.now = () => 1e12;
-  crypto.randomFillSync = (view) => view;
+  Object.assign(crypto, { randomFillSync: (view: Uint8Array) => view.fill(0) });
   Object.defineProperty(globalThis, "navigator", { value: { userAgent: "Beyond the Table" } });
 
   const files = unzipSync(readFileSync(`${folder}/start.zip`));

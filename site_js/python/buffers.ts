@@ -22,7 +22,12 @@ export function reuse(bytes?: Uint8Array): void {
   spare = (bytes?.buffer as ArrayBuffer | undefined) ?? spare;
 }
 
-/** Free `bytes` now, whatever still refers to them. */
+/** The browser holds on to a buffer that came in a message, so `release` would not free that one. */
+export function own(bytes: Uint8Array): Uint8Array {
+  return new Uint8Array((bytes.buffer as ArrayBuffer).transfer?.() ?? bytes.buffer);
+}
+
+/** Free `bytes` now, whatever still refers to them. Node 20 and Safari 16 cannot. */
 export function release(bytes: Uint8Array): void {
-  (bytes.buffer as ArrayBuffer).transfer?.(0); // Node 20 has no such method.
+  (bytes.buffer as ArrayBuffer).transfer?.(0);
 }

@@ -1,8 +1,6 @@
 /** The Python worker's handle on the worker in `download.ts`. */
+import { own } from "./buffers";
 import type { Download, FromDownloader, FromWorker, PackName, Runtime } from "./protocol";
-
-/** The browser holds on to a buffer that came in a message, so `release` would not free that one. */
-const own = (bytes: Uint8Array) => new Uint8Array((bytes.buffer as ArrayBuffer).transfer());
 
 /** Each pack, once it has arrived. A failure goes to `tell`, and the page then ends this worker. */
 export function download(

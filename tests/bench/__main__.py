@@ -9,11 +9,17 @@ PARTS = {
     "start": starting.start,
     "page": starting.readable,
     "training": training.ratios,
+    "single": wide.single_run,
     "labs": labs.flat_out,
     "memory": labs.memory,
     "build": building.rebuild,
 }
-LONG = {"play": labs.ten_minutes, "blocks": wide.blocks, "experiments": wide.experiments}
+LONG = {
+    "play": labs.ten_minutes,
+    "blocks": wide.blocks,
+    "experiments": wide.experiments,
+    "extremes": wide.extremes,
+}
 
 parser = argparse.ArgumentParser(prog="make bench")
 parser.add_argument("parts", nargs="*", help=f"of {[*PARTS]}, or the long ones {[*LONG]}")

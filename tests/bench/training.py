@@ -17,13 +17,13 @@ def car(seed):
     steps = mountain_car(runs=300, episodes=100, alpha=0.5, tilings=8, seed=seed).sum()
     return float(steps / (time.perf_counter() - start))
 
-def network(steps, runs=32):
+def network(steps, acting=True, runs=32):
     states = np.random.default_rng(0).random((64, runs, 8))
     learner = QLearning(Network(runs, 8, 4), alpha=0.01, gamma=0.9, epsilon=0.0)
     reward, never = np.zeros(runs), np.zeros(runs, bool)
-    start, x = time.perf_counter(), states[0]
+    start, x, action = time.perf_counter(), states[0], learner.act(states[0])
     for step in range(steps):
-        action, next_x = learner.act(x), states[(step + 1) % 64]
+        action, next_x = learner.act(x) if acting else action, states[(step + 1) % 64]
         learner.learn(Transition(x, action, reward, next_x, never, never))
         x = next_x
     return runs * steps / (time.perf_counter() - start)
@@ -43,6 +43,7 @@ def ratios(browser, rounds):
         for what, pair, target in [
             ("Mountain Car, 300 runs", "car(n), tile_coded_sarsa(200_000)", "8x"),
             ("20-unit network, 32 runs", "network(10_000), mlp_q_learning(30_000)", "12x"),
+            ("The same without acting", "network(10_000, False), mlp_q_learning(30_000)", ""),
         ]:
             ours, plain = zip(*measured(cell, f"[[{pair}] for n in range({rounds})]"), strict=True)
             ratio(f"{what} / plain loop", ours, plain, target, "/s")

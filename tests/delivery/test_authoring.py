@@ -1,6 +1,8 @@
 """Follows docs/manual/authoring.md to the letter, then makes an author's mistakes."""
 
 import re
+import time
+from urllib.request import urlopen
 
 import pytest
 from playwright.sync_api import expect
@@ -73,6 +75,13 @@ def test_edits_show_on_save(author, visit):
         live = reader.page.locator('[data-lab]:not([data-frame="0"])')
         expect(live).to_contain_text("Draws so far")
         reader.page.goto("about:blank")
+
+        # A page that is not rendered again still has its links checked against one that is.
+        author.edit(PAGE, "\n## ", "\n[There](playground.md#matplotlib).\n\n## ")
+        while "There</a>" not in urlopen(f"{host.url}my-chapter/").read().decode():
+            time.sleep(0.1)
+        author.edit("docs/playground.md", "## matplotlib", "## Other plots")
+        host.says(rf"{PAGE}, line \d+: .*does not contain an anchor '#matplotlib'")
 
 
 @pytest.mark.browser_context_args(service_workers="allow")

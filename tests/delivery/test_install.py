@@ -8,6 +8,7 @@ from urllib.request import urlopen
 from playwright.sync_api import expect
 
 from support.copies import Copy, free_port, run, serving
+from support.host import SITE
 from support.pages import PAGES
 
 PIP = (sys.executable, "-m", "pip")
@@ -52,6 +53,9 @@ def test_a_git_url_builds_the_book_from_nothing(tmp_path, visit):
     run(tmp_path / "env/bin/python", "-c", "import rlbook.experiments", cwd=tmp_path)
     with serving(tmp_path / "env/bin/rlbook", "serve", "--port", "0", cwd=tmp_path) as host:
         runs_a_cell(visit(host))
+    # Python's folder is named after its content, which must not vary from build to build.
+    theirs, ours = (next(top.rglob("image.pack")).parent for top in (tmp_path / "env", SITE))
+    assert theirs.name == ours.name
 
 
 def test_without_node_the_build_says_so_and_offers_the_library_alone(tmp_path):

@@ -8,6 +8,7 @@ from rlbook.envs.cliff import CliffWalking
 from rlbook.envs.one_run import OneRun
 from rlbook.experiments.cliff import cliff_walking
 from rlbook.features.tiles import TileCoder
+from rlbook.learners import NStepSarsa, SarsaLambda
 from rlbook.learners.double_q import DoubleQLearning
 from rlbook.learners.dqn import DQN
 from rlbook.learners.expected_sarsa import ExpectedSarsa
@@ -71,6 +72,8 @@ AGENTS = {
     "double": lambda: (DoubleQLearning(table(), table(), 0.2, **OPTIONS), None),
     "linear": lambda: (QLearning(Linear(RUNS, 2, 2), 0.03, **OPTIONS), signed),
     "tiles": lambda: (Sarsa(sparse(), 0.05, **OPTIONS), TILES),
+    "n-step": lambda: (NStepSarsa(table(), 0.2, n=2, **OPTIONS), None),
+    "traces": lambda: (SarsaLambda(sparse(), 0.05, lam=0.5, **OPTIONS), TILES),
     "network": lambda: (QLearning(Network(RUNS, 2, 2), 0.02, **OPTIONS), signed),
     "deep": lambda: (Sarsa(deep(), 0.02, **OPTIONS), signed),
     "dqn": lambda: (DQN(deep(), recipe=Recipe(n=1, warm_up=20, every=1), **OPTIONS), None),

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from bench import scaling
 from rlbook import experiments, labs, recorded
 from rlbook.settings import SettingError
 
@@ -59,3 +60,7 @@ def test_no_lab_imports_an_experiment():
     """To import one is to import them all, which would slow the lab's opening."""
     files = Path(labs.__file__).parent.rglob("*.py")
     assert [file.name for file in files if "rlbook.experiments" in file.read_text("utf-8")] == []
+
+
+def test_the_benchmark_accounts_for_every_experiment():
+    assert sorted([*scaling.CASES, *scaling.SWEEPS.split()]) == sorted(experiments.__all__)

@@ -7,7 +7,6 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from material.plugins.search.plugin import SearchIndex  # type: ignore[import-untyped]
 from mkdocs.commands import build, serve
 from mkdocs.utils.meta import get_data
 from watchdog.events import FileSystemEvent, FileSystemEventHandler
@@ -69,23 +68,6 @@ def watch_sources() -> None:
         observer.schedule(handler, str(ROOT / folder), recursive=True)
     observer.start()
     threading.Thread(target=rebuild, daemon=True).start()
-
-
-def remember_search() -> None:
-    """Index a page for search only when it has changed. That is half the time of a rebuild."""
-    add = SearchIndex.add_entry_from_context
-    known: dict[str, tuple[object, list[Any]]] = {}
-
-    def add_once(index: Any, page: Any) -> None:
-        version = (page.title, page.content)
-        if page.url not in known or known[page.url][0] != version:
-            before = len(index.entries)
-            add(index, page)
-            known[page.url] = version, index.entries[before:]
-        else:
-            index.entries += known[page.url][1]
-
-    SearchIndex.add_entry_from_context = add_once
 
 
 class _Locator(logging.Filter):
