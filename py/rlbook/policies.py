@@ -37,7 +37,7 @@ def epsilon_greedy(
     """
     if values.shape[-1] == 1:
         return np.zeros(values.shape[:-1], dtype=np.intp)
-    exploring = np.count_nonzero(epsilon)
+    exploring = epsilon if isinstance(epsilon, float) else np.count_nonzero(epsilon)
     if not exploring and legal is True and (action := _clear_winners(values)) is not None:
         return action
     wanted = best_actions(values, legal)
@@ -50,8 +50,9 @@ def epsilon_greedy(
 
 def _clear_winners(values: Floats) -> Ints | None:
     """Each run's best action, or None if a tie or a NaN leaves something to chance."""
-    action, by_action = values.argmax(axis=-1), values.T.copy()
-    beaten = by_action < np.maximum.reduce(by_action)
+    action = values.argmax(axis=-1)
+    best = values.ravel()[starts(action.size, values.shape[-1]) + action.ravel()]
+    beaten = best > values.reshape(action.size, values.shape[-1]).T
     return action if np.count_nonzero(beaten) == values.size - action.size else None
 
 

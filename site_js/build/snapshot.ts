@@ -10,6 +10,7 @@ await answer(async ({ folder, modules }: { folder: string; modules: string[] }) 
   process.env.TZ = "UTC";
   Date.now = performance.now = () => 1e12;
   Object.assign(crypto, { randomFillSync: (view: Uint8Array) => view.fill(0) });
+  Reflect.deleteProperty(WebAssembly, "Suspending"); // Only newer Nodes have it, and cells cannot use it.
   Object.defineProperty(globalThis, "navigator", { value: { userAgent: "Beyond the Table" } });
 
   const files = unzipSync(readFileSync(`${folder}/start.zip`));

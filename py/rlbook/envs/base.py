@@ -9,6 +9,7 @@ from rlbook.arrays import Bools, Floats, Ints, Seed
 from rlbook.settings import require_count
 
 State = TypeVar("State")
+_ONE = np.array(1)  # numpy would otherwise make this array again at every step.
 
 
 class Environment(ABC, Generic[State]):
@@ -61,7 +62,7 @@ class Environment(ABC, Generic[State]):
         means only that we stopped watching, so a learner should still bootstrap.
         """
         reward, terminated = self.move(action)
-        self.steps += 1
+        self.steps += _ONE
         if self.time_limit == np.inf:
             return reward, terminated, np.zeros(self.runs, dtype=bool)
         return reward, terminated, (self.steps >= self.time_limit) & ~terminated

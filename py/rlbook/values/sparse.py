@@ -27,10 +27,11 @@ class SparseLinear(ValueFunction):
     def __call__(self, x: Ints) -> Floats:
         runs, features, actions = self.w.shape
         rows = x + _first_rows(runs, features, x.shape[-1])
-        return _ones(x.shape[-1]) @ self.w.reshape(-1, actions).take(rows, axis=0, mode="clip")
+        weights = self.w.reshape(-1, actions).take(rows, axis=0, mode="clip")
+        return np.vecmat(_ones(x.shape[-1]), weights)
 
     def value(self, x: Ints, action: Ints) -> Floats:
-        return _ones(x.shape[-1]) @ self.w.take(self.places(x, action), mode="clip")
+        return np.add.reduce(self.w.ravel()[self.places(x, action)])
 
     def update(self, x: Ints, action: Ints, step: Floats) -> None:
         # The gradient is 1 for each weight that was added up, and 0 for all the others.
