@@ -29,14 +29,16 @@ function lighter(element: HTMLElement): HTMLElement {
 
 await answer((blocks: { kind: string; id: string; answers: [Recorded, Recorded] }[]) =>
   blocks.map(({ kind, id, answers: [first, second] }) => {
+    // Plot counts its clip paths from 1, here and in the page, and a chart takes the first of a name.
+    const named = (text: string) => text.replaceAll("plot-clip-", `${kind}-${id}-clip-`);
     if (kind === "lab") {
       const { frame } = first.reply as { frame: Frame };
-      return lighter(labMarkup(id, second.reply as LabDescription, frame)).outerHTML;
+      return named(lighter(labMarkup(id, second.reply as LabDescription, frame)).outerHTML);
     }
     const output = html("div");
     for (const event of first.events) {
       if ("text" in event || "view" in event) appendOutput(output, event, drawViews);
     }
-    return lighter(output).innerHTML;
+    return named(lighter(output).innerHTML);
   }),
 );

@@ -59,8 +59,8 @@ function drawView(element: HTMLElement, view: View): void {
 
 function drawPlot(element: HTMLElement, view: Plotted): void {
   const json = JSON.stringify(view);
-  const width = view.kind === "heatmap" ? 0 : element.clientWidth || BUILD_WIDTH;
-  const drawn = [width, ...anglesOf(element)].join();
+  const width = element.clientWidth || BUILD_WIDTH;
+  const drawn = [view.kind === "heatmap" ? 0 : element.clientWidth, ...anglesOf(element)].join();
   if (element.dataset.view === json && element.dataset.drawn === drawn) return;
   if (!element.dataset.view) element.append(saveButton());
   Object.assign(element.dataset, { view: json, drawn });
@@ -93,9 +93,16 @@ function fill(element: HTMLElement, title: string, parts: Child[]): void {
   const old = [...element.children].filter((child) => child !== save);
   for (const child of old.splice(wanted.length)) child.remove();
   for (const [i, part] of wanted.entries()) {
-    if (old[i]) morphdom(old[i], part, { getNodeKey: () => undefined });
+    if (old[i])
+      morphdom(old[i], part, { getNodeKey: () => undefined, onBeforeElUpdated: keepScale });
     else element.insertBefore(part, save);
   }
+}
+
+/** Plot hangs a chart's scales on its element, and a click is read through them. */
+function keepScale(kept: Element, fresh: Element): boolean {
+  if ("scale" in fresh) Object.assign(kept, { scale: fresh.scale });
+  return true;
 }
 
 function drawPanel(element: HTMLElement, panel: Panel): void {

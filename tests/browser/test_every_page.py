@@ -1,5 +1,6 @@
 """Finds every page, runs every cell, and drives every lab and exercise."""
 
+import math
 import re
 
 import pytest
@@ -11,6 +12,11 @@ from support.pages import PAGES, blocks
 SHOWN = """output => [...output.querySelectorAll("pre, p, table, [data-view]")].map(
     (part) => part.dataset.view ?? part.textContent
 )"""
+# Two clip paths of one name would cut a chart off at another's edges.
+BORROWED_CLIPS = """[...document.querySelectorAll("clipPath")]
+    .filter((clip) => document.getElementById(clip.id) !== clip).map((clip) => clip.id)"""
+REDRAWN = "(box) => box.querySelector('svg').getAttribute('width') == box.parentElement.clientWidth"
+PASSED = "([lab, frame]) => lab.dataset.frame > frame"
 
 
 def run_as_built(cell, block):
@@ -75,3 +81,20 @@ def test_everything_on_the_page_works(reader, host, name):
         elif block.kind in USES:
             USES[block.kind](reader.cell(block.id), block)
     assert [path for path, status, _ in host.served if status != 200] == []
+    assert reader.page.evaluate(BORROWED_CLIPS) == []
+
+
+def test_a_click_on_a_chart_lands_under_the_pointer(reader):
+    lab = reader.open("where-tables-break").lab("who-moves").passes_frame(0)
+    picture = lab.root.locator("[data-pointer=values] .picture")
+    for width, across in [(1280, 0.35), (700, 0.65)]:
+        reader.page.set_viewport_size({"width": width, "height": 900})
+        picture.scroll_into_view_if_needed()
+        reader.page.wait_for_function(REDRAWN, arg=picture.element_handle())
+        box, frame = picture.bounding_box(), lab.frame
+        x, y = box["x"] + across * box["width"], box["y"] + 0.3 * box["height"]
+        reader.page.mouse.click(x, y)
+        reader.page.wait_for_function(PASSED, arg=[lab.root.element_handle(), frame])
+        dots = [dot.bounding_box() for dot in picture.locator("circle").all()]
+        centres = [(d["x"] + d["width"] / 2, d["y"] + d["height"] / 2) for d in dots]
+        assert min(math.dist(centre, (x, y)) for centre in centres) < 3

@@ -65,12 +65,13 @@ def test_no_two_starts_share_their_unseeded_numbers(reader):
 
 @pytest.mark.browser_context_args(timezone_id="America/Halifax")
 def test_python_has_the_readers_clock_and_time_zone(reader):
-    code = """import time, datetime
+    code = """import datetime, logging, time
 print(time.timezone, time.altzone, datetime.datetime(2030, 1, 1).astimezone().tzname())
-print(time.time())"""
-    *zone, now = reader.open("playground").cell("playground").run(code).split()
+print(time.time(), logging.makeLogRecord({}).relativeCreated / 1000)"""
+    *zone, now, age = reader.open("playground").cell("playground").run(code).split()
     assert zone == ["14400", "10800", "UTC-0400"]
     assert float(now) == pytest.approx(time.time(), abs=120)
+    assert 0 <= float(age) < 120
 
 
 def test_the_whole_library_imports_and_the_book_needs_none_of_the_rest(reader, host):

@@ -6,18 +6,20 @@ from material.plugins.search.plugin import SearchIndex  # type: ignore[import-un
 from mkdocs.structure.pages import Page
 
 from rlpress.build.project import MANIFEST, ROOT, TOOLS
+from rlpress.build.reference import subjects
 
 _RENDERED = ("content", "toc", "_title_from_render", "present_anchor_ids", "links_to_anchors")
 
 
 def remember_pages() -> None:
-    """Render a page only when it, the set of files, the settings or the assets have changed."""
+    """Render a page only when it, or something that pages are made from, has changed."""
     render = Page.render
     known: dict[str, tuple[object, dict[str, Any]]] = {}
 
     def render_once(page: Page, config: Any, files: Any) -> None:
         inputs = (MANIFEST, TOOLS / "draw.js", ROOT / "mkdocs.yml")
-        version = page.markdown, [*files.src_uris], [file.stat().st_mtime_ns for file in inputs]
+        saved = [file.stat().st_mtime_ns for file in inputs]
+        version = page.markdown, [*files.src_uris], saved, subjects()
         before, results = known.get(page.url, (None, {}))
         # The list of contents is made from the other pages.
         if before != version or "data-contents" in (page.markdown or ""):

@@ -2,6 +2,7 @@
 
 import gc
 import importlib.util
+import logging
 import random
 import time
 from importlib.machinery import BuiltinImporter
@@ -10,10 +11,11 @@ import numpy as np
 
 
 def wake() -> None:
-    """Seed the generators that need no seed, read the time zone, and collect garbage again."""
+    """Seed the global generators, read the clock and its zone, and collect garbage again."""
     random.seed()
     np.random.seed()  # noqa: NPY002 (readers use np.random.rand)
 
+    vars(logging)["_startTime"] = time.time_ns()
     spec = importlib.util.spec_from_loader("time", BuiltinImporter)
     assert spec
     fresh = importlib.util.module_from_spec(spec)
