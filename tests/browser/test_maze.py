@@ -148,7 +148,7 @@ def test_a_maze_is_drawn_by_clicking_and_outlasts_a_reload_and_a_new_layout(read
     lab.says("The maze has changed").field("A click on the maze will").select_option("Draw walls")
     lab.root.locator(".picture").first.click()
     expect(box).to_have_value("S..\n.#.\n..E")
-    lab.press("New Layout").says("A new layout")
+    lab.press("New Layout").says("A new layout, and")
     reader.page.reload()
     lab.passes_frame(0).field("Use my maze").check()
     lab.press("Watch").says("optimum 4")

@@ -68,7 +68,7 @@ def test_a_link_to_a_lab_reproduces_its_training(reader, friend):
         return lab.root.evaluate(VIEWS)
 
     mine = reader.open("three-agents").lab("maze").type("Seed", 7).type("Grid size", 10)
-    mine.press("New Layout").says("A new layout").press("Reset").says("Untrained")
+    mine.press("New Layout").says("A new layout, and").press("Reset").says("Untrained")
     friend.page.goto(mine.link())
     theirs = friend.lab("maze").says("3,200 parameters")
     expect(theirs.field("Seed")).to_have_value("7")

@@ -77,7 +77,7 @@ def test_edits_show_on_save(author, visit):
         reader.page.goto("about:blank")
 
         # A page that is not rendered again still has its links checked against one that is.
-        author.edit(PAGE, "\n## ", "\n[There](playground.md#matplotlib).\n\n## ")
+        author.edit(PAGE, "\n```", "\n[There](playground.md#matplotlib).\n\n```")
         while "There</a>" not in urlopen(f"{host.url}my-chapter/").read().decode():
             time.sleep(0.1)
         author.edit("docs/playground.md", "## matplotlib", "## Other plots")
