@@ -1,8 +1,6 @@
 """Follows docs/manual/authoring.md to the letter, then makes an author's mistakes."""
 
 import re
-import time
-from urllib.request import urlopen
 
 import pytest
 from playwright.sync_api import expect
@@ -76,12 +74,13 @@ def test_edits_show_on_save(author, visit):
         expect(live).to_contain_text("Draws so far")
         reader.page.goto("about:blank")
 
-        # A page that is not rendered again still has its links checked against one that is.
-        author.edit(PAGE, "\n```", "\n[There](playground.md#matplotlib).\n\n```")
-        while "There</a>" not in urlopen(f"{host.url}my-chapter/").read().decode():
-            time.sleep(0.1)
-        author.edit("docs/playground.md", "## matplotlib", "## Other plots")
-        host.says(rf"{PAGE}, line \d+: .*does not contain an anchor '#matplotlib'")
+
+def test_an_unchanged_pages_links_are_checked_against_a_changed_one(tmp_path):
+    book = Copy(tmp_path, []).set_up()
+    book.edit("docs/notation.md", "\n", "\n\n[There](playground.md#matplotlib).\n")
+    with book.serving("make", "serve", f"PORT={free_port()}") as host:
+        book.edit("docs/playground.md", "## matplotlib", "## Other plots")
+        host.says(r"docs/notation.md, line 3: .*does not contain an anchor '#matplotlib'")
 
 
 @pytest.mark.browser_context_args(service_workers="allow")
