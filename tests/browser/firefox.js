@@ -16,8 +16,13 @@ try {
   await page.locator(".cm-line:last-child").click();
   await page.keyboard.press("End");
   await page.keyboard.type("; print('answer', 6 * 7)");
+  const cell = () => page.$eval("[data-cell]", (root) => root.innerText);
+  assert.match(await cell(), /"Estimate"\); print\('answer', 6 \* 7\)/);
   await press("Run");
-  await says("answer 42");
+  await page.waitForSelector("[data-state=done], [data-state=error]").catch(async (cause) => {
+    throw new Error(`The cell never ended: ${await cell()}`, { cause });
+  });
+  assert.match(await cell(), /answer 42/);
   await page.waitForSelector("[data-state=done] [data-output] svg");
 
   await page.locator('.md-nav__link[href$="three-agents/"]').click();
