@@ -16,7 +16,7 @@ try {
   await page.locator(".cm-line:last-child").click();
   await page.keyboard.press("End");
   await page.keyboard.type("; print('answer', 6 * 7)");
-  const cell = () => page.$eval("[data-cell]", (root) => root.innerText);
+  const cell = () => page.$eval("[data-cell]", (root) => root.textContent);
   assert.match(await cell(), /"Estimate"\); print\('answer', 6 \* 7\)/);
   await press("Run");
   await page.waitForSelector("[data-state=done], [data-state=error]").catch(async (cause) => {
