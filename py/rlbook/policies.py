@@ -51,8 +51,8 @@ def epsilon_greedy(
 def _clear_winners(values: Floats) -> Ints | None:
     """Each run's best action, or None if a tie or a NaN leaves something to chance."""
     action = values.argmax(axis=-1)
-    best = values.ravel()[starts(action.size, values.shape[-1]) + action.ravel()]
-    beaten = best > values.reshape(action.size, values.shape[-1]).T
+    rows = values.reshape(action.size, values.shape[-1])
+    beaten = chosen(rows, action.ravel()) > rows.T
     return action if np.count_nonzero(beaten) == values.size - action.size else None
 
 

@@ -59,8 +59,10 @@ function drawView(element: HTMLElement, view: View): void {
 
 function drawPlot(element: HTMLElement, view: Plotted): void {
   const json = JSON.stringify(view);
-  const width = element.clientWidth || BUILD_WIDTH;
-  const drawn = [view.kind === "heatmap" ? 0 : element.clientWidth, ...anglesOf(element)].join();
+  // Asking for the width forces a layout, and a heatmap scales by itself.
+  const measured = view.kind === "heatmap" ? 0 : element.clientWidth;
+  const width = measured || BUILD_WIDTH;
+  const drawn = [measured, ...anglesOf(element)].join();
   if (element.dataset.view === json && element.dataset.drawn === drawn) return;
   if (!element.dataset.view) element.append(saveButton());
   Object.assign(element.dataset, { view: json, drawn });
